@@ -11,6 +11,7 @@
 #include "utils/memutils.h"
 
 #include "functions/inputs/header.h"
+#include "functions/inputs/odd_columns.h"
 #include "server/arguments.h"
 #include "table/call.h"
 #include "table/row_writer.h"
@@ -49,6 +50,7 @@ typedef struct Import
 	Record record;
 	int cell; /* that is being converted, or -1 */
 
+	ColumnWatch *watch; /* where unpivot takes whatever is not named, or NULL */
 	Lines rows;
 	Lines short_rows;
 	Lines nameless_values;
@@ -218,8 +220,13 @@ write_rows(Import *import)
 		write_row(import, -1, true);
 	for (int i = 0; i < header->unpivoted_count && header->unpivoted[i] < record->count; i++)
 	{
-		if (record->cells[header->unpivoted[i]].length > 0)
-			write_row(import, header->unpivoted[i], written++ == 0);
+		int cell = header->unpivoted[i];
+
+		if (record->cells[cell].length == 0)
+			continue;
+		write_row(import, cell, written++ == 0);
+		if (import->watch)
+			watch_cell(import->watch, header->record.cells[cell], record->cells[cell]);
 	}
 }
 
@@ -316,8 +323,12 @@ SQL_FUNCTION(csv_rows)
 	import.request.unpivot = has_argument(fcinfo, 1) ? PG_GETARG_TEXT_PP(1) : NULL;
 	plan_outputs(&import);
 	import.header = find_header(&cursor, &import.request);
+	if (unpivots_any_header(&import.request))
+		import.watch = make_column_watch();
 	read_records(call, &import, &cursor);
 
+	if (import.watch)
+		warn_of_odd_columns(import.watch);
 	if (import.rows.count == 0)
 		raise_warning(errmsg("export has a header and no rows"));
 	warn_of_lines(import.later_headers, "repeats the header", "It is not read as a row.");

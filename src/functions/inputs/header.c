@@ -41,6 +41,21 @@ find_name(Folder *folder, const Record *record, Label name)
 }
 
 static bool
+matches_unpivot(const Request *request, Label name)
+{
+	return DatumGetBool(DirectFunctionCall2Coll(texticregexeq, DEFAULT_COLLATION_OID,
+												PointerGetDatum(label_to_text(name)),
+												PointerGetDatum(request->unpivot)));
+}
+
+/* An expression that picks out columns has no reason to match a header so unlike any. */
+bool
+unpivots_any_header(const Request *request)
+{
+	return request->unpivot && matches_unpivot(request, label_of_string("~"));
+}
+
+static bool
 is_unpivoted(const Request *request, const Header *header, int cell)
 {
 	Label name = header->record.cells[cell];
@@ -50,10 +65,7 @@ is_unpivoted(const Request *request, const Header *header, int cell)
 		if (header->named[i] == cell)
 			return false;
 	}
-	return name.length > 0 &&
-		   DatumGetBool(DirectFunctionCall2Coll(texticregexeq, DEFAULT_COLLATION_OID,
-												PointerGetDatum(label_to_text(name)),
-												PointerGetDatum(request->unpivot)));
+	return name.length > 0 && matches_unpivot(request, name);
 }
 
 static Header

@@ -20,6 +20,8 @@ typedef struct Header
 	int unpivoted_count;
 } Header;
 
+/* Whether unpivot is an expression such as ".", which takes all the columns that are not named. */
+extern bool unpivots_any_header(const Request *request);
 /*
  * Leaves the cursor at the first row, or raises an error. A cursor with no delimiter gets the one
  * under which the header is found.
