@@ -30,6 +30,13 @@ SELECT pg_temp.long(E'rater,q1,q2\nann,1\nbob\n');
 SELECT pg_temp.long(E'rater,,q2,\nann,1,2,\nbob,,3,4');
 SELECT pg_temp.long('rater,q1');
 
+-- So does a column unlike the items, where the expression does not choose among columns.
+CREATE FUNCTION pg_temp.cells(export text, unpivot text = '.') RETURNS bigint
+RETURN (SELECT count(*) FROM csv_rows(export, unpivot) AS t (rater text, cell text));
+SELECT pg_temp.cells(E'rater,tax,court,Remarks\nann,red,blue,late\nbob,blue,blue,');
+SELECT pg_temp.cells(E'Time,rater,tax,court,Mail\n9:00,ann,71,12.5,a@b\n9:05,bob,3,40,c@d');
+SELECT pg_temp.cells(E'rater,q1,q2,q3\nann,red,red,warm', '^q'), pg_temp.cells(E'rater,q1,q2\nann,red,warm');
+
 -- And what is one, an error.
 SELECT pg_temp.long(E'Title\nworker,q1,q2\nann,1,2');
 SELECT pg_temp.long(E'rater,a,b\nann,1,2');
@@ -54,6 +61,9 @@ SELECT answer, answer_labels(answer, '|') FROM unnest(ARRAY[
     '{"choices": ["red"]}', '{"rating": 4}', '[{"rating": 4}]', '{"number": 2.50}', '{"selected": "left"}',
     '{"selected": null}', '{"taxonomy": [["news", "tax"], ["sport"]]}', '{"label": "red"}', '{"labels": []}',
     '{"red": true, "gray": false}', '{"red": false}']) answer;
+SELECT answer_labels(labels::text) = labels AS reads_array
+FROM (VALUES ('{gray,red}'::text[]), ('{"dark, red",red}'), (ARRAY['say "no": twice']), ('{}')) sets (labels);
+SELECT answer_labels(E'["red",\u00a0"a\\"\u00a0b"\u2009]') = ARRAY[E'a"\u00a0b', 'red'] AS keeps_only_quoted_spaces;
 SELECT answer_label('red|gray'), answer_label('{"red": false}'), answer_label('["red", "red"]');
 SELECT answer_labels('Yes, often,No,Yes', ',', '{Yes,"Yes, often",No}');
 SELECT answer_labels('Yes,Maybe', ',', '{Yes,No}');

@@ -15,7 +15,7 @@ sub sample ($name) { return read_file("docs/examples/exports/$name") }
 # What a query prints after a recipe has read this text.
 sub imported ($table, $export, $query) {
 	write_file("$directory/export", $export);
-	write_file("$directory/script.sql", "BEGIN;\n" . $recipes{$table} =~ s/`cat \S+`/`cat $directory\/export`/r . "$query;\n");
+	write_file("$directory/script.sql", "BEGIN;\n" . $recipes{$table} =~ s/< \S+`/< $directory\/export`/r . "$query;\n");
 	my (undef, $output) = capture(@PSQL, qw(--no-align --tuples-only --set=ON_ERROR_STOP=1), "--file=$directory/script.sql");
 	return $output;
 }
@@ -36,6 +36,7 @@ for (qw(mturk:mturk.csv mturk:mturk_crowd_form.csv toloka:toloka.tsv qualtrics:q
 
 	is(answers($table, $export), $study, "$file gives the study");
 	is(answers($table, "\xef\xbb\xbf" . $export =~ s/\n/\r\n/gr . "\r\n"), $study, "$file as Windows saves it");
+	is(answers($table, $export =~ s/\n/\0\n/r), $study, "$file with a NUL byte");
 	like(answers($table, sample('clicks.csv')), qr/ERROR/, "the recipe for $file refuses another kind of file");
 }
 
@@ -55,6 +56,8 @@ is(imported('toloka', sample('toloka.tsv'), 'TABLE gold'), "court|blue\n", 'cont
 like(answers('label_studio', '[{"id": 1, "annotator": 1, "leaning": "red"}]'), qr/ERROR.*"annotations"/, 'JSON-MIN is refused');
 is(imported('spreadsheet', "id,name,tax\n7,Ann,red\n", "SELECT * FROM spreadsheet WHERE item = 'tax'"), "Ann|tax|red\n",
 	'a spreadsheet takes any id');
+like(imported('spreadsheet', "Name,tax,court,Remarks\nAnn,red,red,checked\n", 'TABLE spreadsheet'), qr/WARNING.*"Remarks"/,
+	'and names a column that is no item');
 
 my $western = "name,tax\nZo\xeb,red\n";
 like(imported('spreadsheet', $western, 'TABLE spreadsheet'), qr/invalid (multibyte character|byte sequence)/, 'an encoding is not guessed');

@@ -1,6 +1,7 @@
 /* The labels in one answer, in any of the shapes that rating tools write. */
 #include "postgres.h"
 
+#include "catalog/pg_type.h"
 #include "lib/stringinfo.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
@@ -8,7 +9,9 @@
 
 #include "server/arguments.h"
 #include "server/dictionary.h"
+#include "server/fold.h"
 #include "server/numeral.h"
+#include "server/set_parser.h"
 #include "server/unicode.h"
 #include "types/scalar.h"
 
@@ -88,6 +91,39 @@ read_joined(Answer *answer, Label separator)
 		choose(answer, (Label){rest.data, bytes});
 		rest = after(rest, Min(bytes + separator.length, rest.length));
 	}
+}
+
+/* An SQL array's text. */
+
+/* A JSON object is told apart by the colon after its first key, or by Python's quotes. */
+static bool
+is_array_text(Label text)
+{
+	if (text.length < 2 || text.data[0] != '{' || text.data[text.length - 1] != '}')
+		return false;
+
+	Label inside = trim_label(after(text, 1));
+	int at = 1;
+
+	if (inside.data[0] != '"')
+		return inside.data[0] != '\'';
+	while (at < inside.length && inside.data[at] != '"')
+		at += 1 + (inside.data[at] == '\\');
+	return at + 1 < inside.length && strchr(",}", trim_label(after(inside, at + 1)).data[0]);
+}
+
+static void
+choose_element(void *answer, Label label)
+{
+	choose(answer, label);
+}
+
+static void
+read_array_text(Answer *answer)
+{
+	SetParser parser = make_set_parser(TEXTOID, choose_element, answer);
+
+	parse_set(&parser, answer->text);
 }
 
 /* JSON. */
@@ -239,11 +275,33 @@ explain_bad_json(void *answer)
 				quote_label(((const Answer *) answer)->text));
 }
 
+/* JSON allows only ASCII spaces between its tokens, and text that was pasted has others. */
+static char *
+with_plain_spaces(Label json)
+{
+	char *copy = pnstrdup(json.data, json.length);
+	bool is_in_string = false;
+
+	for (int at = 0; at < json.length; at += step_at(json, at))
+	{
+		Label character = {json.data + at, step_at(json, at)};
+
+		CHECK_FOR_INTERRUPTS();
+		if (json.data[at] == '"')
+			is_in_string = !is_in_string;
+		else if (json.data[at] == '\\')
+			at++;
+		else if (!is_in_string && has_odd_space(character))
+			memset(copy + at, ' ', character.length);
+	}
+	return copy;
+}
+
 static void
 read_json(Answer *answer)
 {
 	ErrorContextCallback context = {error_context_stack, explain_bad_json, answer};
-	char *text = pnstrdup(answer->text.data, answer->text.length);
+	char *text = with_plain_spaces(answer->text);
 
 	error_context_stack = &context;
 
@@ -276,7 +334,9 @@ chosen_labels(FunctionCallInfo fcinfo)
 	if (has_argument(fcinfo, 2))
 		answer.options = labels_argument(fcinfo, 2, MAX_LABELS);
 	answer.is_missing = answer.text.length == 0;
-	if (is_json(answer.text))
+	if (is_array_text(answer.text))
+		read_array_text(&answer);
+	else if (is_json(answer.text))
 		read_json(&answer);
 	else
 		read_joined(&answer, has_argument(fcinfo, 1) ? untrimmed_label(PG_GETARG_DATUM(1))

@@ -10,7 +10,7 @@
 
 #include "core/numeric/responses.h"
 #include "functions/selections/input.h"
-#include "functions/selections/parsing.h"
+#include "server/set_parser.h"
 #include "server/arguments.h"
 #include "table/ratings.h"
 #include "table/spellings.h"

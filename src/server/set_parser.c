@@ -8,7 +8,7 @@
 #include "utils/jsonb.h"
 #include "utils/lsyscache.h"
 
-#include "functions/selections/parsing.h"
+#include "server/set_parser.h"
 
 SetParser
 make_set_parser(Oid type, void (*take)(void *, Label), void *argument)

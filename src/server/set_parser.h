@@ -1,6 +1,6 @@
 /* The labels in one value of a column of sets: an array, a JSON array, or the text of either. */
-#ifndef SUBJGT_FUNCTIONS_SELECTIONS_PARSING_H
-#define SUBJGT_FUNCTIONS_SELECTIONS_PARSING_H
+#ifndef SUBJGT_SERVER_SET_PARSER_H
+#define SUBJGT_SERVER_SET_PARSER_H
 
 #include "server/text_form.h"
 
