@@ -6,7 +6,7 @@
 #include "core/propagation/product.h"
 
 /* A step that reads no edges is over before a thread has started, unless it has this many cells. */
-#define THREADED_CELLS 500000
+#define THREADED_CELLS 100000
 
 static inline double
 backward_error_at(const Solver *solver, int32_t node, int group)
