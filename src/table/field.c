@@ -200,3 +200,15 @@ stage_datum(Batch *batch, Field *field, Datum value)
 		return stage_value(batch, field, value);
 	return stage_other_number(field, batch->rows, value);
 }
+
+int
+stage_column(const Batch *batch, Field *field, const Datum *values, int count)
+{
+	Shortcut shortcut = field->shortcut;
+	Key *keys = field->keys + batch->rows;
+	int staged = 0;
+
+	while (staged < count && take_shortcut(shortcut, values[staged], &keys[staged]))
+		staged++;
+	return staged;
+}

@@ -57,23 +57,33 @@ extern bool stage_number(Field *field, int row, double number);
 extern bool stage_datum(Batch *batch, Field *field, Datum value);
 
 static pg_attribute_always_inline bool
+take_shortcut(Shortcut shortcut, Datum value, Key *key)
+{
+	Label text;
+
+	if (shortcut == BIGINT_KEY)
+		*key = key_of_integer(DatumGetInt64(value));
+	else if (shortcut == INTEGER_KEY)
+		*key = key_of_integer(DatumGetInt32(value));
+	else if (shortcut == SHORT_TEXT_KEY && is_short_label(value, KEY_INLINE_BYTES, &text))
+		*key = key_of_text(text);
+	else
+		return false;
+	return true;
+}
+
+static pg_attribute_always_inline bool
 stage_field(Batch *batch, Field *field, const TupleTableSlot *slot)
 {
 	Datum value = slot->tts_values[field->position];
-	Key *key = &field->keys[batch->rows];
-	Label text;
 
 	if (slot->tts_isnull[field->position])
 		return stage_missing(field, batch->rows);
-	if (field->shortcut == BIGINT_KEY)
-		*key = key_of_integer(DatumGetInt64(value));
-	else if (field->shortcut == INTEGER_KEY)
-		*key = key_of_integer(DatumGetInt32(value));
-	else if (field->shortcut == SHORT_TEXT_KEY && is_short_label(value, KEY_INLINE_BYTES, &text))
-		*key = key_of_text(text);
-	else
-		return stage_datum(batch, field, value);
-	return true;
+	return take_shortcut(field->shortcut, value, &field->keys[batch->rows]) ||
+		   stage_datum(batch, field, value);
 }
+
+/* Stages values up to the first that has no shortcut, and returns how many those were. */
+extern int stage_column(const Batch *batch, Field *field, const Datum *values, int count);
 
 #endif

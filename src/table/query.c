@@ -18,6 +18,7 @@
 
 #include "server/signature.h"
 #include "table/handles.h"
+#include "table/heap_scan.h"
 #include "table/query.h"
 
 static void
@@ -113,9 +114,25 @@ is_one_select(SPIPlanPtr plan)
 
 /* Straight into a receiver: a cursor is never parallel, and SPI_execute would hold every row. */
 static void
-execute(RowSource *source, const char *query)
+send_rows(RowSource *source, SPIPlanPtr plan, const char *query)
 {
 	SPIExecuteOptions options = {.read_only = true, .dest = &source->receiver};
+	CachedPlan *planned = SPI_plan_get_cached_plan(plan);
+	PlannedStmt *statement = linitial_node(PlannedStmt, planned->stmt_list);
+	int status = SPI_OK_SELECT;
+
+	if (is_bare_heap_scan(statement))
+		run_heap_scan(source, statement, query);
+	else
+		status = SPI_execute_plan_extended(plan, &options);
+	if (status < 0)
+		elog(ERROR, "could not run the query: %s", SPI_result_code_string(status));
+	ReleaseCachedPlan(planned, NULL);
+}
+
+static void
+execute(RowSource *source, const char *query)
+{
 	bool was_read_only = XactReadOnly;
 
 	SPI_connect();
@@ -130,12 +147,8 @@ execute(RowSource *source, const char *query)
 	 * end of the transaction or subtransaction restores the flag.
 	 */
 	XactReadOnly = true;
-
-	int status = SPI_execute_plan_extended(plan, &options);
-
+	send_rows(source, plan, query);
 	XactReadOnly = was_read_only;
-	if (status < 0)
-		elog(ERROR, "could not run the query: %s", SPI_result_code_string(status));
 	SPI_finish();
 }
 

@@ -15,6 +15,12 @@ typedef struct RowSource RowSource;
 /* Checks a table's columns before it is read, and returns the positions of those it needs. */
 typedef Bitmapset *(*ColumnChooser)(RowSource *source, TupleDesc columns);
 
+/*
+ * Takes rows without nulls, as an array of values for each needed position. Returns how many of the
+ * first it took. The others are then sent one at a time.
+ */
+typedef int (*BlockReceiver)(RowSource *source, Datum *const *columns, int rows);
+
 struct RowSource
 {
 	DestReceiver receiver; /* first, so that the executor's pointer is also the source's */
@@ -22,7 +28,8 @@ struct RowSource
 	const char *argument; /* its name, for messages */
 	const char *text;
 	ColumnChooser choose_columns;
-	double expected_rows; /* set before rows arrive; NaN where unknown */
+	BlockReceiver receive_block; /* or NULL; may change at any time */
+	double expected_rows;		 /* set before rows arrive; NaN where unknown */
 };
 
 /* start is not called for a handle of no rows, which has no columns either. */

@@ -105,6 +105,13 @@ store_batch(Reader *reader)
 					(double) reader->received / reader->source.expected_rows);
 }
 
+static void
+end_batch(Reader *reader)
+{
+	store_batch(reader);
+	MemoryContextReset(reader->batch_memory);
+}
+
 /* Receiving rows. */
 
 static pg_attribute_always_inline bool
@@ -195,11 +202,37 @@ receive_row(TupleTableSlot *slot, DestReceiver *receiver)
 	/* Counts rows received, not kept, since a skipped row may leave scraps in the batch too. */
 	if (++reader->received % BATCH_ROWS == 0 || reader->batch.rows == BATCH_ROWS ||
 		reader->batch.bytes > BATCH_BYTES)
-	{
-		store_batch(reader);
-		MemoryContextReset(reader->batch_memory);
-	}
+		end_batch(reader);
 	return true;
+}
+
+/* A column at a time, for as long as every value has a shortcut. */
+static int
+receive_block(RowSource *source, Datum *const *columns, int rows)
+{
+	Reader *reader = (Reader *) source;
+	int taken = 0;
+
+	while (taken < rows && source->receive_block)
+	{
+		int wanted = Min(rows - taken, BATCH_ROWS - reader->batch.rows);
+		int staged = wanted;
+
+		for (int i = 0; i < reader->field_count; i++)
+		{
+			Field *field = reader->fields[i];
+
+			staged = stage_column(&reader->batch, field, columns[field->position] + taken, staged);
+		}
+		if (staged < wanted)
+			source->receive_block = NULL;
+		taken += staged;
+		reader->received += staged;
+		reader->batch.rows += staged;
+		if (reader->batch.rows == BATCH_ROWS)
+			end_batch(reader);
+	}
+	return taken;
 }
 
 /* Setting up. */
@@ -263,6 +296,7 @@ start_receiving(DestReceiver *receiver, int operation pg_attribute_unused(), Tup
 	Reader *reader = (Reader *) receiver;
 
 	reader->needed_attributes = bms_prev_member(bind_fields(&reader->source, row), -1) + 1;
+	reader->source.receive_block = reader->dist.position < 0 ? receive_block : NULL;
 }
 
 /* The extension can be moved, but its types always share a schema with its functions. */

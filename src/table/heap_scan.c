@@ -1,0 +1,209 @@
+/* Running a plan that only scans a heap, a page at a time. */
+#include "postgres.h"
+
+#include "access/heapam.h"
+#include "access/relation.h"
+#include "executor/executor.h"
+#include "parser/parsetree.h"
+#include "pgstat.h"
+#include "storage/bufmgr.h"
+#include "utils/snapmgr.h"
+
+#include "table/heap_scan.h"
+
+/* A column that is needed. */
+typedef struct Pick
+{
+	int position;		  /* in the query's row */
+	AttrNumber attribute; /* in the table's */
+	int offset;			  /* in a row without nulls, or -1 where it varies */
+	int16 length;
+	bool by_value;
+} Pick;
+
+typedef struct HeapReader
+{
+	RowSource *source;
+	TupleDesc columns; /* of the table */
+	Pick *picks;
+	int count;
+	TupleTableSlot *row;
+	Datum **block; /* by position and row */
+
+	/* The present page. */
+	int rows;
+	HeapTupleHeader tuples[MaxHeapTuplesPerPage];
+} HeapReader;
+
+/* Returns a positive number only for a stored column. */
+static AttrNumber
+attribute_of(const TargetEntry *target)
+{
+	return IsA(target->expr, Var) && !target->resjunk ? ((Var *) target->expr)->varattno : 0;
+}
+
+bool
+is_bare_heap_scan(const PlannedStmt *statement)
+{
+	const Plan *plan = statement->planTree;
+	ListCell *cell;
+
+	/* Under any other snapshot, a scan does not list a page's visible rows. */
+	if (!IsA(plan, SeqScan) || plan->qual != NIL || !IsMVCCSnapshot(GetActiveSnapshot()))
+		return false;
+	foreach (cell, plan->targetlist)
+	{
+		if (attribute_of(lfirst(cell)) <= 0)
+			return false;
+	}
+
+	/* The planner took the lock. */
+	Relation table =
+		relation_open(rt_fetch(((const Scan *) plan)->scanrelid, statement->rtable)->relid, NoLock);
+	bool is_heap = table->rd_tableam == GetHeapamTableAmRoutine();
+
+	relation_close(table, NoLock);
+	return is_heap;
+}
+
+/* Finding values. */
+
+static int
+fixed_offset(TupleDesc columns, AttrNumber attribute)
+{
+	int offset = 0;
+
+	for (int i = 0;; i++)
+	{
+		Form_pg_attribute column = TupleDescAttr(columns, i);
+		int aligned = (int) att_align_nominal(offset, column->attalign);
+
+		/* A short varlena is not aligned, and a long one is. */
+		if (i == attribute - 1)
+			return column->attlen > 0 || aligned == offset ? aligned : -1;
+		if (column->attlen < 0)
+			return -1;
+		offset = aligned + column->attlen;
+	}
+}
+
+static void
+pick_columns(HeapReader *reader, const Plan *plan, const Bitmapset *chosen)
+{
+	reader->picks = palloc(sizeof(Pick) * bms_num_members(chosen));
+	reader->block = palloc0(sizeof(Datum *) * list_length(plan->targetlist));
+	for (int i = -1; (i = bms_next_member(chosen, i)) >= 0;)
+	{
+		AttrNumber attribute = attribute_of(list_nth(plan->targetlist, i));
+		Form_pg_attribute column = TupleDescAttr(reader->columns, attribute - 1);
+
+		reader->picks[reader->count++] =
+			(Pick){i, attribute, fixed_offset(reader->columns, attribute), column->attlen,
+				   column->attbyval};
+		reader->block[i] = palloc(sizeof(Datum) * MaxHeapTuplesPerPage);
+	}
+}
+
+/* A row lacks the columns that were added after it. */
+static pg_attribute_always_inline Datum
+value_in(HeapTupleHeader header, const Pick *pick, TupleDesc columns, bool *is_null)
+{
+	*is_null = false;
+	if (likely(pick->offset >= 0 && !(header->t_infomask & HEAP_HASNULL) &&
+			   pick->attribute <= (int) HeapTupleHeaderGetNatts(header)))
+		return fetch_att((char *) header + header->t_hoff + pick->offset, pick->by_value,
+						 pick->length);
+	return heap_getattr(&(HeapTupleData){.t_data = header}, pick->attribute, columns, is_null);
+}
+
+/* Sending a page. */
+
+static bool
+fill_block(const HeapReader *reader)
+{
+	for (int i = 0; i < reader->count; i++)
+	{
+		const Pick pick = reader->picks[i];
+		Datum *values = reader->block[pick.position];
+		bool is_null;
+
+		for (int row = 0; row < reader->rows; row++)
+		{
+			values[row] = value_in(reader->tuples[row], &pick, reader->columns, &is_null);
+			if (is_null)
+				return false;
+		}
+	}
+	return true;
+}
+
+static void
+send_page(const HeapReader *reader)
+{
+	RowSource *source = reader->source;
+	TupleTableSlot *slot = reader->row;
+	int row = 0;
+
+	if (source->receive_block && fill_block(reader))
+		row = source->receive_block(source, reader->block, reader->rows);
+	for (; row < reader->rows; row++)
+	{
+		for (const Pick *pick = reader->picks; pick < reader->picks + reader->count; pick++)
+			slot->tts_values[pick->position] = value_in(reader->tuples[row], pick, reader->columns,
+														&slot->tts_isnull[pick->position]);
+		source->receiver.receiveSlot(slot, &source->receiver);
+	}
+}
+
+/* heap_getnext pins a page and lists its visible rows. Once all are taken, it goes to the next. */
+static bool
+next_page(HeapReader *reader, HeapScanDesc scan)
+{
+	if (!heap_getnext(&scan->rs_base, ForwardScanDirection))
+		return false;
+
+	Page page = BufferGetPage(scan->rs_cbuf);
+
+	reader->rows = (int) scan->rs_ntuples;
+	for (int row = 0; row < reader->rows; row++)
+	{
+		reader->tuples[row] =
+			(HeapTupleHeader) PageGetItem(page, PageGetItemId(page, scan->rs_vistuples[row]));
+		__builtin_prefetch(reader->tuples[row]);
+		if (row > 0)
+			pgstat_count_heap_getnext(scan->rs_base.rs_rd);
+	}
+	scan->rs_cindex = reader->rows - 1;
+	return true;
+}
+
+static void
+scan_table(RowSource *source, const QueryDesc *query)
+{
+	Relation table = ((ScanState *) query->planstate)->ss_currentRelation;
+	TableScanDesc scan = table_beginscan(table, query->snapshot, 0, NULL);
+	HeapReader reader = {
+		.source = source,
+		.columns = RelationGetDescr(table),
+		.row = ExecStoreAllNullTuple(MakeSingleTupleTableSlot(query->tupDesc, &TTSOpsVirtual))};
+
+	pick_columns(&reader, query->planstate->plan, source->choose_columns(source, query->tupDesc));
+	source->receiver.rStartup(&source->receiver, CMD_SELECT, query->tupDesc);
+	while (next_page(&reader, (HeapScanDesc) scan))
+		send_page(&reader);
+	table_endscan(scan);
+	ExecDropSingleTupleTableSlot(reader.row);
+}
+
+void
+run_heap_scan(RowSource *source, PlannedStmt *statement, const char *query)
+{
+	QueryDesc *running = CreateQueryDesc(statement, query, GetActiveSnapshot(), InvalidSnapshot,
+										 None_Receiver, NULL, NULL, 0);
+
+	ExecutorStart(running, 0);
+	scan_table(source, running);
+	ExecutorFinish(running);
+	ExecutorEnd(running);
+	FreeQueryDesc(running);
+}

@@ -1,0 +1,20 @@
+/*
+ * Running a plan that only scans a heap, in a loop of our own. Passing each row through the
+ * executor's nodes and slots costs more than finding it and reading its columns.
+ */
+#ifndef SUBJGT_TABLE_HEAP_SCAN_H
+#define SUBJGT_TABLE_HEAP_SCAN_H
+
+#include "nodes/plannodes.h"
+
+#include "table/query.h"
+
+/*
+ * The plan decides, and not the table: row security, a filter or another extension's scan each make
+ * it something else.
+ */
+extern bool is_bare_heap_scan(const PlannedStmt *statement);
+/* The executor still starts and ends the statement, so it checks privileges and runs its hooks. */
+extern void run_heap_scan(RowSource *source, PlannedStmt *statement, const char *query);
+
+#endif

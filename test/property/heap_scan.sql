@@ -1,0 +1,50 @@
+-- A plain table is read page by page. A LIMIT sends the same rows through the executor instead.
+SELECT setseed(0.4);
+
+CREATE FUNCTION reads_alike(rows text) RETURNS boolean
+RETURN (SELECT count(*) > 0 AND bool_and(direct.dist IS NOT DISTINCT FROM executed.dist)
+        FROM item_dists(rows) AS direct FULL JOIN item_dists(rows || ' LIMIT 1e9') AS executed USING (item));
+
+-- Each type before each other, which gives every alignment, and texts that are short, long and compressed.
+CREATE TABLE kinds (number, type, value) AS VALUES
+    (1, 'boolean', 'n % 2 = 0'), (2, 'smallint', 'n % 7'), (3, 'int', 'n % 101'), (4, 'bigint', 'n % 103 - 50'),
+    (5, 'uuid', 'md5((n % 13)::text)'), (6, 'name', 'chr(97 + n % 5)'), (7, 'text', 'chr(97 + n % 26)'),
+    (8, 'varchar', $$repeat('x', CASE WHEN n % 400 = 0 THEN 1000 ELSE n % 3 + 1 END)$$);
+
+CREATE FUNCTION layout_reads_alike(before kinds, item kinds, label kinds) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    DROP TABLE IF EXISTS laid_out;
+    EXECUTE format('CREATE TEMP TABLE laid_out AS SELECT (%s)::%s AS other, (%s)::%s AS item, (%s)::%s AS label
+                    FROM generate_series(1, 900) AS n',
+                   before.value, before.type, item.value, item.type, label.value, label.type);
+    RETURN reads_alike('TABLE laid_out') AND reads_alike('SELECT label AS item, other AS label FROM laid_out');
+END $$;
+
+SET client_min_messages = error;
+SELECT expect('columns of any types are found', bool_and(layout_reads_alike(before, item, label)))
+FROM kinds AS before, kinds AS item, kinds AS label
+WHERE label.number = 1 + (before.number + item.number) % 8;
+
+CREATE TABLE altered (gone bigint, note text, item int) WITH (toast_tuple_target = 128);
+INSERT INTO altered SELECT n, NULL, n % 50 FROM generate_series(1, 1000) AS n;
+ALTER TABLE altered DROP gone, ADD label text DEFAULT 'old';
+SELECT expect('a column that was added has its default', reads_alike('TABLE altered'));
+
+INSERT INTO altered
+SELECT repeat(md5(n::text), n % 90), nullif(n % 50, 7), (ARRAY['a', ' b', '', NULL, repeat('c', 900)])[1 + n % 5]
+FROM generate_series(1, 2000) AS n;
+SELECT expect('nulls, blanks and toasted values', reads_alike('TABLE altered'));
+
+CREATE TABLE changed AS SELECT n % 40 AS item, n % 3 AS label, n FROM generate_series(1, 5000) AS n;
+BEGIN;
+DELETE FROM changed WHERE n BETWEEN 500 AND 1500 OR random() < 0.3;
+UPDATE changed SET label = CASE WHEN n > 4900 THEN NULL ELSE 9 END WHERE random() < 0.2;
+SELECT expect('only rows that are visible count, each once',
+              (SELECT sum(dist_total(dist)) FROM item_dists('changed')) = count(label) AND reads_alike('TABLE changed'))
+FROM changed;
+
+SELECT pg_stat_get_xact_tuples_returned('changed'::regclass) AS returned \gset
+SELECT count(*) FROM item_dists('changed') \gset
+SELECT pg_stat_get_xact_tuples_returned('changed'::regclass) - :returned AS returned \gset
+SELECT expect('the statistics count the rows', count(*) = :returned) FROM changed;
+COMMIT;
