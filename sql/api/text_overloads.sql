@@ -1,5 +1,5 @@
 -- Citus runs an aggregate on its shards only where the arguments have the declared types, so each
--- polymorphic aggregate has a twin for text.  A "char" would fit both equally, and so has its own.
+-- polymorphic aggregate has a twin for text.
 
 CREATE FUNCTION subjgt_cohen_kappa_text_step(bigint[], text, text) RETURNS bigint[]
     AS 'MODULE_PATHNAME', 'cohen_kappa_step' LANGUAGE C IMMUTABLE PARALLEL SAFE;
@@ -8,12 +8,6 @@ CREATE AGGREGATE cohen_kappa(a text, b text) (
     COMBINEFUNC = subjgt_tallies_merge, FINALFUNC = subjgt_cohen_kappa_final, PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE cohen_kappa(text, text)
-    IS 'Cohen''s kappa between two raters';
-CREATE AGGREGATE cohen_kappa(a "char", b text) (
-    SFUNC = subjgt_cohen_kappa_step, STYPE = bigint[], SSPACE = 512,
-    COMBINEFUNC = subjgt_tallies_merge, FINALFUNC = subjgt_cohen_kappa_final, PARALLEL = SAFE
-);
-COMMENT ON AGGREGATE cohen_kappa("char", text)
     IS 'Cohen''s kappa between two raters';
 
 CREATE FUNCTION subjgt_cohen_kappa_weighted_text_step(bigint[], text, text, cost_matrix)
@@ -25,12 +19,6 @@ CREATE AGGREGATE cohen_kappa(a text, b text, costs cost_matrix) (
 );
 COMMENT ON AGGREGATE cohen_kappa(text, text, cost_matrix)
     IS 'Cohen''s kappa between two raters, weighted by costs';
-CREATE AGGREGATE cohen_kappa(a "char", b text, costs cost_matrix) (
-    SFUNC = subjgt_cohen_kappa_weighted_step, STYPE = bigint[], SSPACE = 128,
-    COMBINEFUNC = subjgt_sums_merge, FINALFUNC = subjgt_cohen_kappa_weighted_final, PARALLEL = SAFE
-);
-COMMENT ON AGGREGATE cohen_kappa("char", text, cost_matrix)
-    IS 'Cohen''s kappa between two raters, weighted by costs';
 
 CREATE FUNCTION subjgt_cost_matrix_agg_text_step(bytea, text, text, float8) RETURNS bytea
     AS 'MODULE_PATHNAME', 'cost_matrix_agg_step' LANGUAGE C IMMUTABLE PARALLEL SAFE;
@@ -39,12 +27,6 @@ CREATE AGGREGATE cost_matrix_agg(shown text, opinion text, cost float8) (
     COMBINEFUNC = subjgt_log_combine, FINALFUNC = cost_matrix_agg_final, PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE cost_matrix_agg(text, text, float8)
-    IS 'a cost matrix from one row for each cell';
-CREATE AGGREGATE cost_matrix_agg(shown "char", opinion "char", cost float8) (
-    SFUNC = cost_matrix_agg_step, STYPE = bytea,
-    COMBINEFUNC = subjgt_log_combine, FINALFUNC = cost_matrix_agg_final, PARALLEL = SAFE
-);
-COMMENT ON AGGREGATE cost_matrix_agg("char", "char", float8)
     IS 'a cost matrix from one row for each cell';
 
 CREATE FUNCTION subjgt_normalized_accuracy_text_step(bigint[], text, label_dist, cost_matrix)
@@ -56,12 +38,6 @@ CREATE AGGREGATE normalized_accuracy(predicted text, truth label_dist, costs cos
 );
 COMMENT ON AGGREGATE normalized_accuracy(text, label_dist, cost_matrix)
     IS 'accuracy against distributions: 1 for the cheapest labels, 0 for the dearest';
-CREATE AGGREGATE normalized_accuracy(predicted "char", truth label_dist, costs cost_matrix) (
-    SFUNC = subjgt_normalized_accuracy_step, STYPE = bigint[],
-    COMBINEFUNC = subjgt_sums_merge, FINALFUNC = subjgt_accuracy_final, PARALLEL = SAFE
-);
-COMMENT ON AGGREGATE normalized_accuracy("char", label_dist, cost_matrix)
-    IS 'accuracy against distributions: 1 for the cheapest labels, 0 for the dearest';
 
 CREATE FUNCTION subjgt_label_accuracy_text_step(bigint[], text, label_dist, cost_matrix)
     RETURNS bigint[]
@@ -72,12 +48,6 @@ CREATE AGGREGATE label_accuracy(predicted text, truth label_dist, costs cost_mat
 );
 COMMENT ON AGGREGATE label_accuracy(text, label_dist, cost_matrix)
     IS 'accuracy against cost-minimizing labels, each miss weighed by its cost';
-CREATE AGGREGATE label_accuracy(predicted "char", truth label_dist, costs cost_matrix) (
-    SFUNC = subjgt_label_accuracy_step, STYPE = bigint[],
-    COMBINEFUNC = subjgt_sums_merge, FINALFUNC = subjgt_accuracy_final, PARALLEL = SAFE
-);
-COMMENT ON AGGREGATE label_accuracy("char", label_dist, cost_matrix)
-    IS 'accuracy against cost-minimizing labels, each miss weighed by its cost';
 
 CREATE FUNCTION subjgt_label_dist_agg_text_step(label_dist, text) RETURNS label_dist
     AS 'MODULE_PATHNAME', 'label_dist_agg_step' LANGUAGE C IMMUTABLE PARALLEL SAFE;
@@ -86,12 +56,6 @@ CREATE AGGREGATE label_dist_agg(label text) (
     COMBINEFUNC = label_dist_add, FINALFUNC = label_dist_agg_final, PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE label_dist_agg(text)
-    IS 'counts each label';
-CREATE AGGREGATE label_dist_agg(label "char") (
-    SFUNC = label_dist_agg_step, STYPE = label_dist, SSPACE = 128,
-    COMBINEFUNC = label_dist_add, FINALFUNC = label_dist_agg_final, PARALLEL = SAFE
-);
-COMMENT ON AGGREGATE label_dist_agg("char")
     IS 'counts each label';
 
 CREATE FUNCTION subjgt_label_dist_agg_text_step(label_dist, text, float8) RETURNS label_dist
@@ -102,9 +66,69 @@ CREATE AGGREGATE label_dist_agg(label text, weight float8) (
 );
 COMMENT ON AGGREGATE label_dist_agg(text, float8)
     IS 'adds up each label''s weights';
-CREATE AGGREGATE label_dist_agg(label "char", weight float8) (
-    SFUNC = label_dist_agg_step, STYPE = label_dist, SSPACE = 128,
-    COMBINEFUNC = label_dist_add, FINALFUNC = label_dist_agg_final, PARALLEL = SAFE
-);
-COMMENT ON AGGREGATE label_dist_agg("char", float8)
-    IS 'adds up each label''s weights';
+
+-- These types have an implicit cast to text without being strings, so a twin and its polymorphic
+-- original would fit them equally.  An exact match settles it.
+DO $$
+DECLARE
+    label_type text;
+BEGIN
+    FOREACH label_type IN ARRAY
+        ARRAY['"char"', 'pg_node_tree', 'pg_ndistinct', 'pg_dependencies', 'pg_mcv_list']
+    LOOP
+        EXECUTE pg_catalog.format($overloads$
+            CREATE AGGREGATE cohen_kappa(a %1$s, b text) (
+                SFUNC = subjgt_cohen_kappa_step, STYPE = bigint[], SSPACE = 512,
+                COMBINEFUNC = subjgt_tallies_merge, FINALFUNC = subjgt_cohen_kappa_final,
+                PARALLEL = SAFE
+            );
+            COMMENT ON AGGREGATE cohen_kappa(%1$s, text)
+                IS 'Cohen''s kappa between two raters';
+
+            CREATE AGGREGATE cohen_kappa(a %1$s, b text, costs cost_matrix) (
+                SFUNC = subjgt_cohen_kappa_weighted_step, STYPE = bigint[], SSPACE = 128,
+                COMBINEFUNC = subjgt_sums_merge, FINALFUNC = subjgt_cohen_kappa_weighted_final,
+                PARALLEL = SAFE
+            );
+            COMMENT ON AGGREGATE cohen_kappa(%1$s, text, cost_matrix)
+                IS 'Cohen''s kappa between two raters, weighted by costs';
+
+            CREATE AGGREGATE cost_matrix_agg(shown %1$s, opinion %1$s, cost float8) (
+                SFUNC = cost_matrix_agg_step, STYPE = bytea,
+                COMBINEFUNC = subjgt_log_combine, FINALFUNC = cost_matrix_agg_final, PARALLEL = SAFE
+            );
+            COMMENT ON AGGREGATE cost_matrix_agg(%1$s, %1$s, float8)
+                IS 'a cost matrix from one row for each cell';
+
+            CREATE AGGREGATE normalized_accuracy(predicted %1$s, truth label_dist,
+                                                 costs cost_matrix) (
+                SFUNC = subjgt_normalized_accuracy_step, STYPE = bigint[],
+                COMBINEFUNC = subjgt_sums_merge, FINALFUNC = subjgt_accuracy_final, PARALLEL = SAFE
+            );
+            COMMENT ON AGGREGATE normalized_accuracy(%1$s, label_dist, cost_matrix)
+                IS 'accuracy against distributions: 1 for the cheapest labels, 0 for the dearest';
+
+            CREATE AGGREGATE label_accuracy(predicted %1$s, truth label_dist, costs cost_matrix) (
+                SFUNC = subjgt_label_accuracy_step, STYPE = bigint[],
+                COMBINEFUNC = subjgt_sums_merge, FINALFUNC = subjgt_accuracy_final, PARALLEL = SAFE
+            );
+            COMMENT ON AGGREGATE label_accuracy(%1$s, label_dist, cost_matrix)
+                IS 'accuracy against cost-minimizing labels, each miss weighed by its cost';
+
+            CREATE AGGREGATE label_dist_agg(label %1$s) (
+                SFUNC = label_dist_agg_step, STYPE = label_dist, SSPACE = 128,
+                COMBINEFUNC = label_dist_add, FINALFUNC = label_dist_agg_final, PARALLEL = SAFE
+            );
+            COMMENT ON AGGREGATE label_dist_agg(%1$s)
+                IS 'counts each label';
+
+            CREATE AGGREGATE label_dist_agg(label %1$s, weight float8) (
+                SFUNC = label_dist_agg_step, STYPE = label_dist, SSPACE = 128,
+                COMBINEFUNC = label_dist_add, FINALFUNC = label_dist_agg_final, PARALLEL = SAFE
+            );
+            COMMENT ON AGGREGATE label_dist_agg(%1$s, float8)
+                IS 'adds up each label''s weights';
+        $overloads$, label_type);
+    END LOOP;
+END
+$$;

@@ -191,7 +191,7 @@ CROSS JOIN substring(call FROM '\((.*)\)') AS arguments
 JOIN installed.functions USING (name)
 JOIN pg_aggregate ON aggfnoid = functions.oid
 JOIN pg_proc ON pg_proc.oid = aggfnoid AND pronargs = cardinality(string_to_array(arguments, ','))
-WHERE proargtypes[0] NOT IN ('anycompatible'::regtype, '"char"'::regtype);
+WHERE proargtypes[0] = ANY ('{text,label_dist,float8,record}'::regtype[]);
 
 -- Copies each aggregate to the schema "partial" without its final function, to lay its state open.
 CREATE PROCEDURE sample.create_partial_aggregates() LANGUAGE plpgsql AS $$

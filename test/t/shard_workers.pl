@@ -46,7 +46,6 @@ is(scalar(() = $messages =~ /WARNING/g), 1, 'look-alike labels get one warning, 
 like(($server->try_sql(q{SELECT on_worker('label_dist_agg("char")', 'a'::"char")}))[2], qr/cast the labels to text/,
 	'another type is told of the cast');
 
-# The planner's own statistics and parse trees have implicit casts to text too, and are no one's labels.
 is($server->sql(<<~'SQL'), '', 'every type resolves, alone and beside another');
 	CREATE DOMAIN letter AS "char";
 	CREATE FUNCTION resolves(call text) RETURNS boolean LANGUAGE plpgsql AS $$
@@ -58,7 +57,7 @@ is($server->sql(<<~'SQL'), '', 'every type resolves, alone and beside another');
 	END $$;
 	WITH typed (value) AS (
 	    SELECT 'NULL::' || oid::regtype FROM pg_type
-	    WHERE typtype IN ('b', 'd', 'e', 'r') AND typcategory <> 'A' AND typname !~ '^pg_(node_tree|ndistinct|dependencies|mcv_list)'
+	    WHERE typtype IN ('b', 'd', 'e', 'r') AND typcategory <> 'A'
 	    UNION ALL SELECT 'NULL')
 	SELECT call
 	FROM typed, unnest(ARRAY['label_dist_agg(%s)', 'label_dist_agg(%s, 1)', 'cost_matrix_agg(%1$s, %1$s, 1) WHERE false',
