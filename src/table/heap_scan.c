@@ -4,12 +4,19 @@
 #include "access/heapam.h"
 #include "access/relation.h"
 #include "executor/executor.h"
+#include "executor/instrument.h"
 #include "parser/parsetree.h"
 #include "pgstat.h"
 #include "storage/bufmgr.h"
 #include "utils/snapmgr.h"
 
 #include "table/heap_scan.h"
+
+/*
+ * Past a null or a text, each column is found by a walk from the row's start. The executor walks a
+ * row once, which is faster where ours would add up to more steps than this.
+ */
+#define MOST_STEPS 24
 
 /* A column that is needed. */
 typedef struct Pick
@@ -42,7 +49,7 @@ attribute_of(const TargetEntry *target)
 	return IsA(target->expr, Var) && !target->resjunk ? ((Var *) target->expr)->varattno : 0;
 }
 
-bool
+static bool
 is_bare_heap_scan(const PlannedStmt *statement)
 {
 	const Plan *plan = statement->planTree;
@@ -64,6 +71,21 @@ is_bare_heap_scan(const PlannedStmt *statement)
 
 	relation_close(table, NoLock);
 	return is_heap;
+}
+
+bool
+suits_heap_scan(RowSource *source, const PlannedStmt *statement)
+{
+	if (!is_bare_heap_scan(statement))
+		return false;
+
+	List *targets = statement->planTree->targetlist;
+	const Bitmapset *chosen = source->choose_columns(source, ExecTypeFromTL(targets));
+	int steps = 0;
+
+	for (int i = -1; (i = bms_next_member(chosen, i)) >= 0;)
+		steps += attribute_of(list_nth(targets, i));
+	return steps <= MOST_STEPS;
 }
 
 /* Finding values. */
@@ -155,7 +177,7 @@ send_page(const HeapReader *reader)
 	}
 }
 
-/* heap_getnext pins a page and lists its visible rows. Once all are taken, it goes to the next. */
+/* heap_getnext pins a page, lists its visible rows, and takes and counts the first of them. */
 static bool
 next_page(HeapReader *reader, HeapScanDesc scan)
 {
@@ -173,6 +195,7 @@ next_page(HeapReader *reader, HeapScanDesc scan)
 		if (row > 0)
 			pgstat_count_heap_getnext(scan->rs_base.rs_rd);
 	}
+	/* As if it had taken the last, so that it goes on to another page. */
 	scan->rs_cindex = reader->rows - 1;
 	return true;
 }
@@ -190,9 +213,31 @@ scan_table(RowSource *source, const QueryDesc *query)
 	pick_columns(&reader, query->planstate->plan, source->choose_columns(source, query->tupDesc));
 	source->receiver.rStartup(&source->receiver, CMD_SELECT, query->tupDesc);
 	while (next_page(&reader, (HeapScanDesc) scan))
+	{
 		send_page(&reader);
+		query->estate->es_processed += reader.rows;
+	}
 	table_endscan(scan);
 	ExecDropSingleTupleTableSlot(reader.row);
+}
+
+/* Keeps the clocks that auto_explain and pg_stat_statements read. */
+static void
+scan_with_clocks(RowSource *source, const QueryDesc *query)
+{
+	Instrumentation *clocks[] = {query->totaltime, query->planstate->instrument};
+
+	for (size_t i = 0; i < lengthof(clocks); i++)
+	{
+		if (clocks[i])
+			InstrStartNode(clocks[i]);
+	}
+	scan_table(source, query);
+	for (size_t i = 0; i < lengthof(clocks); i++)
+	{
+		if (clocks[i])
+			InstrStopNode(clocks[i], (double) query->estate->es_processed);
+	}
 }
 
 void
@@ -202,7 +247,7 @@ run_heap_scan(RowSource *source, PlannedStmt *statement, const char *query)
 										 None_Receiver, NULL, NULL, 0);
 
 	ExecutorStart(running, 0);
-	scan_table(source, running);
+	scan_with_clocks(source, running);
 	ExecutorFinish(running);
 	ExecutorEnd(running);
 	FreeQueryDesc(running);

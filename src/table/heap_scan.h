@@ -13,8 +13,8 @@
  * The plan decides, and not the table: row security, a filter or another extension's scan each make
  * it something else.
  */
-extern bool is_bare_heap_scan(const PlannedStmt *statement);
-/* The executor still starts and ends the statement, so it checks privileges and runs its hooks. */
+extern bool suits_heap_scan(RowSource *source, const PlannedStmt *statement);
+/* The executor still starts and ends the statement, and so checks privileges. */
 extern void run_heap_scan(RowSource *source, PlannedStmt *statement, const char *query);
 
 #endif

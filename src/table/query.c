@@ -112,7 +112,7 @@ is_one_select(SPIPlanPtr plan)
 	return query->commandType == CMD_SELECT && !query->hasModifyingCTE && query->rowMarks == NIL;
 }
 
-/* Straight into a receiver: a cursor is never parallel, and SPI_execute would hold every row. */
+/* Both ways send to the receiver: a cursor is never parallel, and SPI_execute holds every row. */
 static void
 send_rows(RowSource *source, SPIPlanPtr plan, const char *query)
 {
@@ -121,7 +121,7 @@ send_rows(RowSource *source, SPIPlanPtr plan, const char *query)
 	PlannedStmt *statement = linitial_node(PlannedStmt, planned->stmt_list);
 	int status = SPI_OK_SELECT;
 
-	if (is_bare_heap_scan(statement))
+	if (suits_heap_scan(source, statement))
 		run_heap_scan(source, statement, query);
 	else
 		status = SPI_execute_plan_extended(plan, &options);

@@ -16,8 +16,8 @@ typedef struct RowSource RowSource;
 typedef Bitmapset *(*ColumnChooser)(RowSource *source, TupleDesc columns);
 
 /*
- * Takes rows without nulls, as an array of values for each needed position. Returns how many of the
- * first it took. The others are then sent one at a time.
+ * Takes rows without nulls, as an array of values for each needed position. It may stop early, and
+ * returns how many rows it took. The rest are then sent one at a time.
  */
 typedef int (*BlockReceiver)(RowSource *source, Datum *const *columns, int rows);
 
@@ -28,7 +28,7 @@ struct RowSource
 	const char *argument; /* its name, for messages */
 	const char *text;
 	ColumnChooser choose_columns;
-	BlockReceiver receive_block; /* or NULL; may change at any time */
+	BlockReceiver receive_block; /* or NULL, as a receiver sets it once blocks do not pay */
 	double expected_rows;		 /* set before rows arrive; NaN where unknown */
 };
 
