@@ -64,6 +64,11 @@ SELECT answer, answer_labels(answer, '|') FROM unnest(ARRAY[
 SELECT answer_labels(labels::text) = labels AS reads_array
 FROM (VALUES ('{gray,red}'::text[]), ('{"dark, red",red}'), (ARRAY['say "no": twice']), ('{}')) sets (labels);
 SELECT answer_labels(E'["red",\u00a0"a\\"\u00a0b"\u2009]') = ARRAY[E'a"\u00a0b', 'red'] AS keeps_only_quoted_spaces;
+SELECT answer_labels(E'[\u00a0"a"]') AS listed, answer_labels(E'[1,\u00a02]') AS numbers,
+       answer_labels(E'{\u00a0"a": true}') AS ticked;
+SELECT answer_labels('{a}|{b}', '|') AS joined, answer_labels('{x}', NULL, '{"{x}",y}') AS an_option,
+       answer_labels(ARRAY['''tis', '9:30']::text) AS an_array;
+SELECT answer_labels('{red: true, gray: false}');
 SELECT answer_label('red|gray'), answer_label('{"red": false}'), answer_label('["red", "red"]');
 SELECT answer_labels('Yes, often,No,Yes', ',', '{Yes,"Yes, often",No}');
 SELECT answer_labels('Yes,Maybe', ',', '{Yes,No}');

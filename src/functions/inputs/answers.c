@@ -18,6 +18,13 @@
 /* As Label Studio shows a path through a taxonomy. */
 #define PATH_SEPARATOR " / "
 
+typedef enum Shape
+{
+	SHAPE_JOINED,
+	SHAPE_ARRAY,
+	SHAPE_JSON
+} Shape;
+
 typedef struct Answer
 {
 	Label text;
@@ -95,23 +102,6 @@ read_joined(Answer *answer, Label separator)
 
 /* An SQL array's text. */
 
-/* A JSON object is told apart by the colon after its first key, or by Python's quotes. */
-static bool
-is_array_text(Label text)
-{
-	if (text.length < 2 || text.data[0] != '{' || text.data[text.length - 1] != '}')
-		return false;
-
-	Label inside = trim_label(after(text, 1));
-	int at = 1;
-
-	if (inside.data[0] != '"')
-		return inside.data[0] != '\'';
-	while (at < inside.length && inside.data[at] != '"')
-		at += 1 + (inside.data[at] == '\\');
-	return at + 1 < inside.length && strchr(",}", trim_label(after(inside, at + 1)).data[0]);
-}
-
 static void
 choose_element(void *answer, Label label)
 {
@@ -127,23 +117,6 @@ read_array_text(Answer *answer)
 }
 
 /* JSON. */
-
-/* A label may begin with a bracket, as "[unsure]" and "[1-5]" do. */
-static bool
-is_json(Label text)
-{
-	if (text.length < 2 || (text.data[0] != '[' && text.data[0] != '{'))
-		return false;
-	if (strchr("\"'[]{}", trim_label(after(text, 1)).data[0]))
-		return true;
-	for (int i = 1; i < text.length - 1; i++)
-	{
-		if (!strchr("0123456789., ", text.data[i]) &&
-			!(text.data[i] == '-' && strchr("[, ", text.data[i - 1])))
-			return false;
-	}
-	return text.data[0] == '[' && text.data[text.length - 1] == ']';
-}
 
 static void
 report_shape(const Answer *answer)
@@ -311,6 +284,73 @@ read_json(Answer *answer)
 	read_value(answer, &(JsonbValue){.type = jbvBinary, .val.binary.data = &json->root});
 }
 
+/* Telling the shapes apart. */
+
+/* A label may begin with a bracket, as "[unsure]" and "[1-5]" do. */
+static bool
+is_json(Label text)
+{
+	Label rest = trim_label(after(text, 1));
+
+	if (rest.length > 0 && strchr("\"'[]{}", rest.data[0]))
+		return true;
+	for (int i = 1; i < text.length - 1; i++)
+	{
+		if (!strchr("0123456789., ", text.data[i]) &&
+			!(text.data[i] == '-' && strchr("[, ", text.data[i - 1])))
+			return false;
+	}
+	return text.data[0] == '[' && text.data[text.length - 1] == ']';
+}
+
+/* In an array's text, a colon is inside an element, which is in quotes if it has a space. */
+static bool
+ends_key(Label text, int colon)
+{
+	Label key = trim_label((Label){text.data, colon});
+	Label value = after(text, colon + 1);
+
+	return key.data[key.length - 1] == '"' || is_padding(value.data[0]) ||
+		   starts_with(value, label_of_string("true")) ||
+		   starts_with(value, label_of_string("false"));
+}
+
+/* Python's sets and objects count as JSON, whose reader refuses them with a hint. */
+static Shape
+shape_in_braces(Label text)
+{
+	bool is_in_string = false;
+
+	if (text.data[1] == '\'' && text.data[text.length - 2] == '\'')
+		return SHAPE_JSON;
+	for (int at = 1; at < text.length - 1; at++)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (text.data[at] == '"')
+			is_in_string = !is_in_string;
+		else if (text.data[at] == '\\')
+			at++;
+		else if (!is_in_string && text.data[at] == ':' && ends_key(text, at))
+			return SHAPE_JSON;
+		else if (!is_in_string && text.data[at] == '}')
+			return is_json(text) ? SHAPE_JSON : SHAPE_JOINED;
+	}
+	return SHAPE_ARRAY;
+}
+
+static Shape
+shape_of(const Answer *answer)
+{
+	Label text = answer->text;
+
+	if (text.length < 2 || !strchr("[{", text.data[0]) || find_label(&answer->options, text) >= 0)
+		return SHAPE_JOINED;
+	text.data = with_plain_spaces(text);
+	if (text.data[0] == '{' && text.data[text.length - 1] == '}')
+		return shape_in_braces(text);
+	return is_json(text) ? SHAPE_JSON : SHAPE_JOINED;
+}
+
 /* A JSON string that was cast to text still has its quotes. */
 static Label
 unquoted(Label text)
@@ -334,9 +374,12 @@ chosen_labels(FunctionCallInfo fcinfo)
 	if (has_argument(fcinfo, 2))
 		answer.options = labels_argument(fcinfo, 2, MAX_LABELS);
 	answer.is_missing = answer.text.length == 0;
-	if (is_array_text(answer.text))
+
+	Shape shape = shape_of(&answer);
+
+	if (shape == SHAPE_ARRAY)
 		read_array_text(&answer);
-	else if (is_json(answer.text))
+	else if (shape == SHAPE_JSON)
 		read_json(&answer);
 	else
 		read_joined(&answer, has_argument(fcinfo, 1) ? untrimmed_label(PG_GETARG_DATUM(1))

@@ -48,7 +48,7 @@ matches_unpivot(const Request *request, Label name)
 												PointerGetDatum(request->unpivot)));
 }
 
-/* An expression that picks out columns has no reason to match a header so unlike any. */
+/* Tries it on "~", which a catch-all matches and an expression that picks columns does not. */
 bool
 unpivots_any_header(const Request *request)
 {

@@ -10,8 +10,8 @@
 
 #include "core/numeric/responses.h"
 #include "functions/selections/input.h"
-#include "server/set_parser.h"
 #include "server/arguments.h"
+#include "server/set_parser.h"
 #include "table/ratings.h"
 #include "table/spellings.h"
 
