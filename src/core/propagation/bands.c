@@ -45,14 +45,15 @@ static void
 tile_band(void *argument, int64_t index, int worker)
 {
 	const Bands *bands = argument;
-	const Graph *graph = bands->graph;
+	const Graph graph = *bands->graph;
 	Band *band = &bands->list[index];
 	int64_t *end = band->tile_end = bands->tile_ends + index * (bands->blocks + TILE_END_PADDING);
-	int64_t filled = graph->start[band->first];
-	int64_t last = graph->start[band->end];
+	int64_t filled = graph.start[band->first];
+	int64_t last = graph.start[band->end];
+	TiledArc *arcs = bands->arcs;
 
 	for (int64_t arc = filled; arc < last; arc++)
-		end[(uint32_t) graph->neighbour[arc] / TILE_NODES]++;
+		end[(uint32_t) graph.neighbour[arc] / TILE_NODES]++;
 	for (int block = 0; block < bands->blocks; block++)
 	{
 		filled += end[block];
@@ -60,15 +61,18 @@ tile_band(void *argument, int64_t index, int worker)
 	}
 	for (int32_t node = band->first; node < band->end; node++)
 	{
-		last = graph->start[node + 1];
-		for (int64_t arc = graph->start[node]; arc < last; arc++)
+		uint16_t row = (uint16_t) (node - band->first);
+
+		last = graph.start[node + 1];
+		for (int64_t arc = graph.start[node]; arc < last; arc++)
 		{
-			uint32_t other = graph->neighbour[arc];
+			uint32_t other = graph.neighbour[arc];
 			int64_t place = end[other / TILE_NODES]++;
 
-			bands->arcs[place] = (TiledArc){node - band->first, other % TILE_NODES};
-			if (graph->weight)
-				bands->weight[place] = graph->weight[arc];
+			__builtin_prefetch(arcs + place + TILE_LOOKAHEAD, 1);
+			arcs[place] = (TiledArc){row, other % TILE_NODES};
+			if (graph.weight)
+				bands->weight[place] = graph.weight[arc];
 		}
 	}
 }
