@@ -18,6 +18,7 @@
 #include "table/row_writer.h"
 
 #define PROGRESS_MILLISECONDS 1000
+#define CLEARED_AT_ONCE ((size_t) 8 * 1024 * 1024)
 
 typedef struct Cleanup
 {
@@ -25,10 +26,34 @@ typedef struct Cleanup
 	void *argument;
 } Cleanup;
 
+typedef struct Clearing
+{
+	char *memory;
+	size_t bytes;
+} Clearing;
+
+static void
+clear_piece(void *argument, int64_t piece, int worker)
+{
+	const Clearing *clearing = argument;
+	size_t done = piece * CLEARED_AT_ONCE;
+
+	memset(clearing->memory + done, 0, Min(CLEARED_AT_ONCE, clearing->bytes - done));
+}
+
+/* The first write to new memory waits for the kernel, so threads share that of a large array. */
 static void *
 host_allocate(Context *context, size_t bytes)
 {
-	return allocate_zeroed(((Call *) context)->memory, bytes);
+	MemoryContext memory = ((Call *) context)->memory;
+
+	if (bytes <= CLEARED_AT_ONCE)
+		return allocate_zeroed(memory, bytes);
+
+	Clearing clearing = {reallocate(memory, NULL, 0, bytes), bytes};
+
+	parallel_for(context, (int64_t) ((bytes - 1) / CLEARED_AT_ONCE + 1), clear_piece, &clearing);
+	return clearing.memory;
 }
 
 static void
