@@ -150,6 +150,7 @@ main(void)
 	for (size_t i = 0; i < sizeof(shapes) / sizeof(shapes[0]); i++)
 	{
 		check_shape(&shapes[i], 2, false);
+		check_shape(&shapes[i], 2, true);
 		check_shape(&shapes[i], 3, true);
 	}
 	return check_done();

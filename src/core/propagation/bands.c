@@ -110,4 +110,5 @@ release_bands(Context *context, Bands *bands)
 	release(context, bands->tile_ends);
 	release(context, bands->arcs);
 	release(context, bands->weight);
+	*bands = (Bands){0};
 }

@@ -14,7 +14,7 @@
 #define TILE_NODES 16384
 
 /* This many arcs of zeros follow the last, so that a loop may look ahead without a test. */
-#define TILE_LOOKAHEAD 64
+#define TILE_LOOKAHEAD 16
 
 /* Rows of more numbers than this fill a cache line each, so tiles would gain little. */
 #define WIDEST_TILED 4

@@ -25,11 +25,16 @@ backward_error_at(const Solver *solver, int32_t node, int group)
 	return residual / (size + diagonal * system->negligible);
 }
 
+static const Band *
+band_of(const Solver *solver, const Chunk *chunk)
+{
+	return &solver->system->bands.list[chunk - solver->chunks];
+}
+
 static void
 multiply_chunk(const Solver *solver, const Chunk *chunk, const double *matrix, double *product)
 {
-	multiply_band(solver->context, solver->system, &solver->bands,
-				  &solver->bands.list[chunk - solver->chunks], matrix, product);
+	multiply_band(solver->context, solver->system, band_of(solver, chunk), matrix, false, product);
 }
 
 /* Steps on the solution itself. */
@@ -138,7 +143,8 @@ extend_direction(const Solver *solver, Chunk *chunk)
 
 	memset(solver->direction + cell_at(system, chunk->first, 0), 0,
 		   sizeof(double) * cell_at(system, chunk->end - chunk->first, 0));
-	multiply_chunk(solver, chunk, solver->direction, solver->work);
+	multiply_band(solver->context, system, band_of(solver, chunk), solver->direction, true,
+				  solver->work);
 	for (int32_t node = chunk->first; node < chunk->end; node++)
 	{
 		size_t row = cell_at(system, node, 0);
@@ -248,13 +254,14 @@ run_step(Solver *solver, ChunkStep step, int first, int end, bool is_threaded)
 double
 on_eliminated(Solver *solver, ChunkStep step)
 {
-	return run_step(solver, step, 0, solver->bands.first_kept, true);
+	return run_step(solver, step, 0, solver->system->bands.first_kept, true);
 }
 
 double
 on_kept(Solver *solver, ChunkStep step)
 {
-	return run_step(solver, step, solver->bands.first_kept, solver->bands.count, true);
+	return run_step(solver, step, solver->system->bands.first_kept, solver->system->bands.count,
+					true);
 }
 
 double
@@ -263,6 +270,6 @@ on_kept_cells(Solver *solver, ChunkStep step)
 	const LinearSystem *system = solver->system;
 	size_t cells = cell_at(system, system->graph->nodes - system->graph->independent, 0);
 
-	return run_step(solver, step, solver->bands.first_kept, solver->bands.count,
+	return run_step(solver, step, system->bands.first_kept, system->bands.count,
 					cells >= THREADED_CELLS);
 }

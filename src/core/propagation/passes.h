@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#include "core/propagation/bands.h"
 #include "core/propagation/forest.h"
 
 /* A band's nodes, with what a step leaves for them. */
@@ -32,8 +31,7 @@ struct Solver
 	bool is_slow;
 	bool is_on_target;
 
-	Bands bands;
-	Chunk *chunks;
+	Chunk *chunks; /* by band */
 	ChunkStep step;
 	Chunk *step_chunks;
 

@@ -14,6 +14,8 @@
 /* The random reads crowd out the processor's own fetching of the lists of neighbours. */
 #define LOOKAHEAD 256
 
+#define TILE_PARTS 4
+
 typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
 
 typedef struct Neighbours
@@ -105,51 +107,101 @@ sum_rows(Context *context, const Graph *graph, const Band *band, const double *m
 	}
 }
 
-KERNEL_INLINE void
-sum_tiles_of_width(const Bands *bands, const Band *band, const Pair *matrix, size_t pairs,
-				   Pair *flows)
+/* A band's product by tiles. The matrices have this many pairs a row, and start at a tile's corner.
+ */
+typedef struct Tiling
 {
-	const TiledArc *arcs = bands->arcs;
-	const double *weight = bands->weight;
-	const Pair *own = matrix + band->first * pairs;
-	Pair *flow =
-		memset(flows + band->first * pairs, 0, sizeof(Pair) * pairs * (band->end - band->first));
-	int64_t arc = bands->graph->start[band->first];
+	const TiledArc *arcs;
+	const double *weight;
+	size_t pairs;
+	bool is_own_zero;
+	const Pair *own;
+	const Pair *other;
+	Pair *flow;
+} Tiling;
 
-	for (int block = 0; block < bands->blocks; block++)
+KERNEL_INLINE void
+add_arc(Tiling tiling, int64_t arc)
+{
+	size_t row = tiling.arcs[arc].row * tiling.pairs;
+	size_t column = tiling.arcs[arc].column * tiling.pairs;
+	double weight = tiling.weight ? tiling.weight[arc] : 1;
+
+	for (size_t i = 0; i < tiling.pairs; i++)
 	{
-		const Pair *other = matrix + pairs * TILE_NODES * block;
+		Pair other = tiling.other[column + i];
 
-		for (int64_t end = band->tile_end[block]; arc < end; arc++)
-		{
-			size_t row = arcs[arc].row * pairs;
-			size_t column = arcs[arc].column * pairs;
-
-			__builtin_prefetch(other + arcs[arc + TILE_LOOKAHEAD].column * pairs);
-			__builtin_prefetch(arcs + arc + 2 * LOOKAHEAD);
-			for (size_t i = 0; i < pairs; i++)
-				flow[row + i] += (own[row + i] - other[column + i]) * (weight ? weight[arc] : 1);
-		}
+		if (tiling.is_own_zero)
+			tiling.flow[row + i] -= other * weight;
+		else
+			tiling.flow[row + i] += (tiling.own[row + i] - other) * weight;
 	}
 }
 
-VECTOR_KERNEL static void
-sum_tiles(const Bands *bands, const Band *band, const double *matrix, int width, double *flows)
+/* Arcs that follow each other often add to one row, and would wait. So parts go side by side. */
+KERNEL_INLINE void
+add_tile(Tiling tiling, int64_t first, int64_t end)
 {
-	if (width == 2)
-		sum_tiles_of_width(bands, band, (const Pair *) matrix, 1, (Pair *) flows);
+	int64_t part = (end - first) / TILE_PARTS;
+
+	for (int64_t arc = first; arc < first + part; arc++)
+	{
+		for (int i = 0; i < TILE_PARTS; i++)
+		{
+			int64_t at = arc + i * part;
+
+			__builtin_prefetch(tiling.other +
+							   tiling.arcs[at + TILE_LOOKAHEAD].column * tiling.pairs);
+			add_arc(tiling, at);
+		}
+	}
+	for (int64_t arc = first + TILE_PARTS * part; arc < end; arc++)
+		add_arc(tiling, arc);
+}
+
+KERNEL_INLINE void
+add_tiles(const Bands *bands, const Band *band, const double *matrix, double *flows, Tiling tiling)
+{
+	int64_t first = bands->graph->start[band->first];
+
+	tiling.arcs = bands->arcs;
+	tiling.own = (const Pair *) matrix + band->first * tiling.pairs;
+	tiling.flow = (Pair *) flows + band->first * tiling.pairs;
+	memset(tiling.flow, 0, sizeof(Pair) * tiling.pairs * (band->end - band->first));
+	for (int block = 0; block < bands->blocks; block++)
+	{
+		tiling.other = (const Pair *) matrix + tiling.pairs * TILE_NODES * block;
+		add_tile(tiling, first, band->tile_end[block]);
+		first = band->tile_end[block];
+	}
+}
+
+/* Each branch passes constants, which take the tests out of the usual cases' loops. */
+VECTOR_KERNEL static void
+sum_tiles(const Bands *bands, const Band *band, const double *matrix, int width,
+		  bool is_zero_in_band, double *flows)
+{
+	if (width > 2)
+		add_tiles(bands, band, matrix, flows,
+				  (Tiling){.pairs = WIDEST_TILED / 2,
+						   .weight = bands->weight,
+						   .is_own_zero = is_zero_in_band});
+	else if (bands->weight)
+		add_tiles(bands, band, matrix, flows, (Tiling){.pairs = 1, .weight = bands->weight});
+	else if (is_zero_in_band)
+		add_tiles(bands, band, matrix, flows, (Tiling){.pairs = 1, .is_own_zero = true});
 	else
-		sum_tiles_of_width(bands, band, (const Pair *) matrix, WIDEST_TILED / 2, (Pair *) flows);
+		add_tiles(bands, band, matrix, flows, (Tiling){.pairs = 1});
 }
 
 void
-multiply_band(Context *context, const LinearSystem *system, const Bands *bands, const Band *band,
-			  const double *matrix, double *product)
+multiply_band(Context *context, const LinearSystem *system, const Band *band, const double *matrix,
+			  bool is_zero_in_band, double *product)
 {
 	size_t end = cell_at(system, band->end, 0);
 
-	if (bands->blocks > 0)
-		sum_tiles(bands, band, matrix, system->width, product);
+	if (system->bands.blocks > 0)
+		sum_tiles(&system->bands, band, matrix, system->width, is_zero_in_band, product);
 	else
 		sum_rows(context, system->graph, band, matrix, system->width, product);
 #pragma omp simd

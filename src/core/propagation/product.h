@@ -3,7 +3,6 @@
 #define SUBJGT_CORE_PROPAGATION_PRODUCT_H
 
 #include "core/base/vector.h"
-#include "core/propagation/bands.h"
 #include "core/propagation/solver.h"
 
 /* The least width, with room for this many columns, that multiply_band() takes. */
@@ -13,8 +12,11 @@ product_width(int columns)
 	return columns <= 2 ? 2 : padded_width(columns);
 }
 
-/* Writes a band's rows of the product, which must not be the matrix itself. */
-extern void multiply_band(Context *context, const LinearSystem *system, const Bands *bands,
-						  const Band *band, const double *matrix, double *product);
+/*
+ * Writes a band's rows of the product, which must not be the matrix itself. To know that the
+ * matrix is zero in the band saves reading it there.
+ */
+extern void multiply_band(Context *context, const LinearSystem *system, const Band *band,
+						  const double *matrix, bool is_zero_in_band, double *product);
 
 #endif

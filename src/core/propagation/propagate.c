@@ -161,6 +161,7 @@ absorbing_amplification(Context *context, const LinearSystem *system)
 	double amplification = 0;
 
 	walks.is_judged_by_source = true;
+	walks.bands = system->bands;
 	walks.regions = system->regions;
 	for (int32_t node = 0; node < nodes; node++)
 	{
@@ -192,7 +193,9 @@ absorbing_amplification(Context *context, const LinearSystem *system)
 		}
 		amplification = fmax(amplification, longest + mean);
 	}
-	walks.regions = NULL; /* they were borrowed */
+	/* These were borrowed. */
+	walks.bands = (Bands){0};
+	walks.regions = NULL;
 	release_system(context, &walks);
 	return shortfall < 1 ? amplification / (1 - shortfall) : INFINITY;
 }
@@ -343,6 +346,7 @@ propagate(Context *context, const Propagation *propagation, int first_fold, int 
 		if (attempt > 0 && !(solved.error < before / 2))
 			break;
 	}
+	release_bands(context, &system->bands);
 	return solved;
 }
 

@@ -82,6 +82,7 @@ release_system(Context *context, LinearSystem *system)
 {
 	release(context, system->memory);
 	release(context, system->importance);
+	release_bands(context, &system->bands);
 	release_regions(context, system->regions);
 }
 
@@ -212,19 +213,20 @@ static double *
 prepare(Solver *solver)
 {
 	Context *context = solver->context;
-	const Graph *graph = solver->system->graph;
+	Bands *bands = &solver->system->bands;
 	size_t stride = solver->system->width + SUMS_PADDING;
 
-	solver->bands = cut_bands(context, graph, solver->system->width);
-	solver->chunks = new_array(context, Chunk, solver->bands.count);
+	if (!bands->list)
+		*bands = cut_bands(context, solver->system->graph, solver->system->width);
+	solver->chunks = new_array(context, Chunk, bands->count);
 
-	double *block = new_matrix(context, double, 2 + solver->bands.count, stride);
+	double *block = new_matrix(context, double, 2 + bands->count, stride);
 
 	solver->scale = block;
 	solver->total = block + stride;
-	for (int i = 0; i < solver->bands.count; i++)
-		solver->chunks[i] = (Chunk){.first = solver->bands.list[i].first,
-									.end = solver->bands.list[i].end,
+	for (int i = 0; i < bands->count; i++)
+		solver->chunks[i] = (Chunk){.first = bands->list[i].first,
+									.end = bands->list[i].end,
 									.sums = block + (2 + i) * stride};
 	return block;
 }
@@ -263,7 +265,6 @@ improve_solution(Context *context, LinearSystem *system, double target)
 	}
 	release_forest(context, &solver.forest);
 	release(context, matrices);
-	release_bands(context, &solver.bands);
 	release(context, solver.chunks);
 	release(context, block);
 	return isnan(error) ? INFINITY : error + DBL_EPSILON;

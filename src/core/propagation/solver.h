@@ -9,7 +9,7 @@
 #ifndef SUBJGT_CORE_PROPAGATION_SOLVER_H
 #define SUBJGT_CORE_PROPAGATION_SOLVER_H
 
-#include "core/propagation/graph.h"
+#include "core/propagation/bands.h"
 
 /* Matrices have a row of width numbers for each node: groups of columns, and then padding. */
 typedef struct LinearSystem
@@ -30,6 +30,7 @@ typedef struct LinearSystem
 	/* No node's total is faint. Only then may regions help: their noise would drown a faint one. */
 	bool is_level;
 	int iterations;
+	Bands bands;			 /* cut for the first solve, and again if they were released */
 	struct Regions *regions; /* once the iteration has proved slow; they depend only on the leaks */
 	void *memory;			 /* of the three matrices */
 } LinearSystem;
