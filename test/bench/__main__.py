@@ -91,7 +91,7 @@ JOBS = {
         "joined_results": groups.joined_results,
         "trigger": groups.trigger,
     },
-    "growth": {"scaling": scaling.scaling, "leaks": leaks.leaks},
+    "growth": {"large_graph": propagation.large_graph, "scaling": scaling.scaling, "leaks": leaks.leaks},
 }
 ON_REQUEST = "growth"
 

@@ -74,23 +74,24 @@ class Data:
             self.server.run(f"DROP TABLE {name}")
         self.tables.clear()
 
-    def graph(self):
-        """Votes and seeds of the thesis's size."""
-        simulated = f"simulate_votes({self.size(VOTERS)}, {self.size(STORIES)}, {self.size(VOTES)})"
+    def graph(self, times=1):
+        """Votes and seeds of the thesis's size, or of a multiple."""
+        voters, stories, votes = (self.size(times * full) for full in (VOTERS, STORIES, VOTES))
+        simulated = f"simulate_votes({voters}, {stories}, {votes})"
         seeds = f"""SELECT DISTINCT item AS id, item_label AS label FROM {simulated}
                     WHERE item % {SEED_EVERY} = 0"""
         return (
-            self.select("votes", "voter + item", f"SELECT voter, item FROM {simulated}"),
-            self.select("seeds", "id", seeds),
+            self.select(f"votes_{times}x", "voter + item", f"SELECT voter, item FROM {simulated}"),
+            self.select(f"seeds_{times}x", "id", seeds),
         )
 
     def text_graph(self):
         """The same graph with text ids."""
-        self.graph()
-        votes = "SELECT 'user-' || voter AS voter, 'story-' || item AS item FROM votes"
+        votes, seeds = self.graph()
+        votes = f"SELECT 'user-' || voter AS voter, 'story-' || item AS item FROM {votes.name}"
         return (
             self.select("text_votes", "length(voter) + length(item)", votes),
-            self.select("text_seeds", "length(id)", "SELECT 'story-' || id AS id, label FROM seeds"),
+            self.select("text_seeds", "length(id)", f"SELECT 'story-' || id AS id, label FROM {seeds.name}"),
         )
 
     def window_graph(self):

@@ -173,6 +173,20 @@ def thin_graphs(bench):
     bench.compare("`propagate_labels`, arw, a chain of 20,000", our_labels((chain, ends), "arw"), seconds=1)
 
 
+def large_graph(bench):
+    """Ten runs on the usual graph read as many votes as one on the large graph."""
+    bench.data.drop()
+    usual, large = bench.data.graph(), bench.data.graph(times=10)
+    for method in ALPHAS:
+        ten_runs = "; ".join([our_labels(usual, method)] * 10)
+        bench.compare(
+            f"`propagate_labels`, {method}, {large[0].rows:,} votes",
+            our_labels(large, method),
+            [Yardstick("Times ten runs on a tenth", ten_runs, 1.4)],
+        )
+    bench.data.drop()
+
+
 def folds(bench):
     graph = bench.data.graph()
     bench.compare(
