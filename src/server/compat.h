@@ -16,6 +16,13 @@
 #define PGDLLEXPORT __attribute__((visibility("default")))
 #endif
 
+#if PG_VERSION_NUM >= 160000
+#define COUNT_ROWS_PROCESSED(state, rows)                                                          \
+	((state)->es_total_processed = (state)->es_processed += (rows))
+#else
+#define COUNT_ROWS_PROCESSED(state, rows) ((state)->es_processed += (rows))
+#endif
+
 #if PG_VERSION_NUM >= 180000
 #define EXECUTOR_RUN_PARAMETERS QueryDesc *query, ScanDirection direction, uint64 count
 #define EXECUTOR_RUN_ARGUMENTS query, direction, count

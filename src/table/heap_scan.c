@@ -215,7 +215,7 @@ scan_table(RowSource *source, const QueryDesc *query)
 	while (next_page(&reader, (HeapScanDesc) scan))
 	{
 		send_page(&reader);
-		query->estate->es_processed += reader.rows;
+		COUNT_ROWS_PROCESSED(query->estate, reader.rows);
 	}
 	table_endscan(scan);
 	ExecDropSingleTupleTableSlot(reader.row);
