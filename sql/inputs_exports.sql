@@ -68,7 +68,13 @@ SELECT answer_labels(E'[\u00a0"a"]') AS listed, answer_labels(E'[1,\u00a02]') AS
        answer_labels(E'{\u00a0"a": true}') AS ticked;
 SELECT answer_labels('{a}|{b}', '|') AS joined, answer_labels('{x}', NULL, '{"{x}",y}') AS an_option,
        answer_labels(ARRAY['''tis', '9:30']::text) AS an_array;
+SELECT answer_labels(ARRAY['genre:true-crime', E'note:\u00a0x']::text) = ARRAY['genre:true-crime', E'note:\u00a0x']
+           AS keeps_colons,
+       answer_labels('{claim:true}', NULL, '{claim:true,claim:false}') AS listed;
 SELECT answer_labels('{red: true, gray: false}');
+SELECT answer_labels('{red:true,gray:false}');
+SELECT answer_labels($${'red':True,'gray':False}$$);
+SELECT answer_labels($${ 'red', 3 }$$);
 SELECT answer_label('red|gray'), answer_label('{"red": false}'), answer_label('["red", "red"]');
 SELECT answer_labels('Yes, often,No,Yes', ',', '{Yes,"Yes, often",No}');
 SELECT answer_labels('Yes,Maybe', ',', '{Yes,No}');

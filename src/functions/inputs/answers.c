@@ -303,25 +303,49 @@ is_json(Label text)
 	return text.data[0] == '[' && text.data[text.length - 1] == ']';
 }
 
-/* In an array's text, a colon is inside an element, which is in quotes if it has a space. */
+/* Whether a text begins with this word, as a whole member of an array or an object. */
 static bool
-ends_key(Label text, int colon)
+starts_with_member(Label text, Label word)
+{
+	if (!starts_with(text, word))
+		return false;
+
+	Label rest = trim_label(after(text, word.length));
+
+	return rest.length > 0 && strchr(":,}", rest.data[0]);
+}
+
+static bool
+starts_with_python_string(Label text)
+{
+	const char *end = text.data[0] == '\'' ? memchr(text.data + 1, '\'', text.length - 1) : NULL;
+
+	return end && starts_with_member(text, (Label){text.data, (int) (end + 1 - text.data)});
+}
+
+/*
+ * In an array's text, a colon is inside an element, which is in quotes if it has an ASCII space.
+ * {red:true} could be either, so it is refused unless listed labels will catch a wrong reading.
+ */
+static bool
+ends_key(const Answer *answer, Label text, int colon)
 {
 	Label key = trim_label((Label){text.data, colon});
-	Label value = after(text, colon + 1);
+	Label value = trim_label(after(text, colon + 1));
 
-	return key.data[key.length - 1] == '"' || is_padding(value.data[0]) ||
-		   starts_with(value, label_of_string("true")) ||
-		   starts_with(value, label_of_string("false"));
+	if (key.data[key.length - 1] == '"' || is_padding(answer->text.data[colon + 1]))
+		return true;
+	return answer->options.count == 0 && (starts_with_member(value, label_of_string("true")) ||
+										  starts_with_member(value, label_of_string("false")));
 }
 
 /* Python's sets and objects count as JSON, whose reader refuses them with a hint. */
 static Shape
-shape_in_braces(Label text)
+shape_in_braces(const Answer *answer, Label text)
 {
 	bool is_in_string = false;
 
-	if (text.data[1] == '\'' && text.data[text.length - 2] == '\'')
+	if (starts_with_python_string(trim_label(after(text, 1))))
 		return SHAPE_JSON;
 	for (int at = 1; at < text.length - 1; at++)
 	{
@@ -330,7 +354,7 @@ shape_in_braces(Label text)
 			is_in_string = !is_in_string;
 		else if (text.data[at] == '\\')
 			at++;
-		else if (!is_in_string && text.data[at] == ':' && ends_key(text, at))
+		else if (!is_in_string && text.data[at] == ':' && ends_key(answer, text, at))
 			return SHAPE_JSON;
 		else if (!is_in_string && text.data[at] == '}')
 			return is_json(text) ? SHAPE_JSON : SHAPE_JOINED;
@@ -347,7 +371,7 @@ shape_of(const Answer *answer)
 		return SHAPE_JOINED;
 	text.data = with_plain_spaces(text);
 	if (text.data[0] == '{' && text.data[text.length - 1] == '}')
-		return shape_in_braces(text);
+		return shape_in_braces(answer, text);
 	return is_json(text) ? SHAPE_JSON : SHAPE_JOINED;
 }
 
