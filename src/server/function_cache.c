@@ -38,8 +38,8 @@ function_cache(FunctionCallInfo fcinfo)
 	return function->fn_extra;
 }
 
-Label
-label_argument(FunctionCallInfo fcinfo, int argument)
+static pg_noinline Label
+converted_label(FunctionCallInfo fcinfo, int argument)
 {
 	CachedArgument *cached = &function_cache(fcinfo)->arguments[argument];
 
@@ -48,15 +48,25 @@ label_argument(FunctionCallInfo fcinfo, int argument)
 	if (unlikely(!cached->form))
 		cached->form = make_text_form(argument_type(fcinfo, argument), fcinfo->flinfo->fn_mcxt);
 
-	Label label;
-
-	if (cached->form->type == TEXTOID &&
-		is_short_label(PG_GETARG_DATUM(argument), MAX_LABEL_BYTES, &label))
-		return label;
-	label = trim_label(label_form_of(cached->form, PG_GETARG_DATUM(argument)));
+	Label label = trim_label(label_form_of(cached->form, PG_GETARG_DATUM(argument)));
 
 	check_label_length(label, NULL);
 	return label;
+}
+
+/* Aggregates call this for each row, and most rows hold a short text that needs no work. */
+Label
+label_argument(FunctionCallInfo fcinfo, int argument)
+{
+	const FunctionCache *cache = fcinfo->flinfo->fn_extra;
+	const TextForm *form =
+		cache && has_argument(fcinfo, argument) ? cache->arguments[argument].form : NULL;
+	Label label;
+
+	if (form && form->type == TEXTOID &&
+		is_short_label(PG_GETARG_DATUM(argument), MAX_LABEL_BYTES, &label))
+		return label;
+	return converted_label(fcinfo, argument);
 }
 
 /* The usual allocator rounds each row up to a power of two. */

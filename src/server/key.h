@@ -74,8 +74,8 @@ key_of_ends(Label text, int width)
 	return make_key(head, tail, text.length);
 }
 
-/* A long text is borrowed. */
-static inline Key
+/* A long text is borrowed. Unless this is inlined, the key goes through memory. */
+static pg_attribute_always_inline Key
 key_of_text(Label text)
 {
 	int64 integer;

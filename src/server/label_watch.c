@@ -49,7 +49,7 @@ query_memory(FunctionCallInfo fcinfo)
 	return fcinfo->flinfo->fn_mcxt;
 }
 
-static Watch *
+static pg_noinline Watch *
 start_watch(const FmgrInfo *function, MemoryContext query)
 {
 	MemoryContext memory = AllocSetContextCreate(query, "subjgt labels seen", ALLOCSET_SMALL_SIZES);
@@ -71,7 +71,7 @@ start_watch(const FmgrInfo *function, MemoryContext query)
 }
 
 /* Each place in a query that calls a function has its own watch. */
-static Watch *
+static inline Watch *
 watch_of(FunctionCallInfo fcinfo)
 {
 	const FmgrInfo *function = fcinfo->flinfo;
@@ -133,14 +133,9 @@ add_label(FunctionCallInfo fcinfo, Watch *watch, Label label, Label folded)
 		warn_of_twins((Origin){0}, first, second);
 }
 
-void
-watch_label(FunctionCallInfo fcinfo, Label label)
+static pg_noinline void
+meet_label(FunctionCallInfo fcinfo, Watch *watch, Label label)
 {
-	Watch *watch = watch_of(fcinfo);
-
-	if (!is_new_label(watch, label))
-		return;
-
 	Label folded = fold_text(watch->folder, label);
 
 	/* A scalar function gets distributions, whose labels were seen when they were counted. */
@@ -152,6 +147,15 @@ watch_label(FunctionCallInfo fcinfo, Label label)
 			warn_of_missing_word((Origin){0}, label);
 	}
 	add_label(fcinfo, watch, label, folded);
+}
+
+void
+watch_label(FunctionCallInfo fcinfo, Label label)
+{
+	Watch *watch = watch_of(fcinfo);
+
+	if (is_new_label(watch, label))
+		meet_label(fcinfo, watch, label);
 }
 
 void

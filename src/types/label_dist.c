@@ -130,10 +130,32 @@ LabelDist *
 copy_dist(const LabelDist *dist, Size least_size)
 {
 	Size used = dist_size(dist->count, label_bytes_of(dist));
-	LabelDist *copy = memcpy(palloc0(Max(used, least_size)), dist, used);
+	LabelDist *copy = memcpy(least_size > used ? palloc0(least_size) : palloc(used), dist, used);
 
 	SET_VARSIZE(copy, Max(used, least_size));
 	return copy;
+}
+
+static Size
+state_size(Size used)
+{
+	return Max(pg_nextpower2_size_t(used), FIRST_STATE_BYTES);
+}
+
+LabelDist *
+first_state(Label label, double weight)
+{
+	Size size = state_size(dist_size(1, label.length));
+	LabelDist *dist = palloc0(size);
+	uint32 *end = (uint32 *) (dist->weights + 1);
+
+	SET_VARSIZE(dist, size);
+	dist->version = FORMAT_VERSION;
+	dist->count = 1;
+	dist->weights[0] = weight;
+	*end = label.length;
+	memcpy(end + 1, label.data, label.length);
+	return dist;
 }
 
 LabelDist *
@@ -145,7 +167,7 @@ insert_label(LabelDist *dist, int position, Label label, double weight)
 
 	check_label_count(count + 1, NULL);
 	if (size > VARSIZE(dist))
-		dist = copy_dist(dist, Max(pg_nextpower2_size_t(size), FIRST_STATE_BYTES));
+		dist = copy_dist(dist, state_size(size));
 
 	uint32 *ends = (uint32 *) (dist->weights + count);
 	uint32 *new_ends = (uint32 *) (dist->weights + count + 1);

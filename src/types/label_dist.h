@@ -89,6 +89,7 @@ extern LabelDist *dist_from_cells(const LabelList *labels, const int32 *codes,
  * label where dist_search() placed it: in place if there is room, and otherwise in a larger copy.
  * A copy with a least_size of 0 has no room left.
  */
+extern LabelDist *first_state(Label label, double weight);
 extern LabelDist *insert_label(LabelDist *dist, int position, Label label, double weight);
 extern LabelDist *copy_dist(const LabelDist *dist, Size least_size);
 

@@ -47,10 +47,15 @@ SQL_FUNCTION(label_dist_agg_step)
 
 	if (is_weighted && check_weight(label, weight, NULL) && weight == 0)
 		return unchanged_state(fcinfo);
-	if (!PG_ARGISNULL(0) && is_growing(PG_GETARG_DATUM(0)))
+	if (PG_ARGISNULL(0))
+	{
+		watch_label(fcinfo, label);
+		PG_RETURN_POINTER(first_state(label, weight));
+	}
+	if (is_growing(PG_GETARG_DATUM(0)))
 		return grow_by_label(fcinfo, label, weight);
 
-	LabelDist *state = PG_ARGISNULL(0) ? dist_from_sorted(NULL, 0) : writable_dist(fcinfo);
+	LabelDist *state = writable_dist(fcinfo);
 
 	if (dist_search(state, label, &position))
 	{
