@@ -115,7 +115,7 @@ def compare_method(bench, method, limit, *other_peers):
         f"`propagate_labels`, {method}, {graph[0].rows:,} votes",
         our_labels(graph, method),
         [scans(graph[0], limit)],
-        [scipy_peer(bench.server, graph, method, 5 if method == "rwr" else 4), *other_peers],
+        [scipy_peer(bench.server, graph, method, 5), *other_peers],
         megabytes=128,
     )
 
